@@ -7,6 +7,8 @@ namespace {
 
 using Groups = std::vector<Group*>;
 
+constexpr auto board_keys = std::to_array<std::string_view>({"rows", "cells", "board", "grid", "data"});
+
 /// The lists, or the single values, that have this key. Those nearest the top come first.
 Groups named(Group& object, std::string_view key, bool are_lists = false) {
   Groups found;
@@ -27,7 +29,7 @@ void gather_lists(Group& group, Groups& lists) {
 
 /// The list that holds the board, and any others under the same key.
 Groups find_boards(Group& document) {
-  for (const char* key : {"rows", "cells", "board", "grid", "data"}) {
+  for (const std::string_view key : board_keys) {
     if (Groups lists = named(document, key, true); !lists.empty()) return lists;
   }
   if (!document.is_object()) return {&document};
@@ -100,6 +102,10 @@ void read_array(FileLine start, Reading& reading) {
   if (is_guessed && width != 0 && width != reading.pattern.frame->height)
     doubt(boards[0]->line, {{Layout::rows}}, "this list is neither the cells nor the rows of a board {} wide",
           width);
+  const std::string key = boards[0]->key.value_or("rows");
+  if (is_guessed && document.groups.size() > 1 && std::ranges::count(board_keys, key) == 0)
+    reading.pattern.warn(R"(the only list, {}, was taken for the board. If it is, call it "rows")",
+                         excerpt(key));
   if (boards.size() > 1)
     reading.pattern.warn("a second pattern follows, on line {}, and was not read", boards[1]->line.number());
   if (!boards[0]->key.value_or("").empty())

@@ -45,9 +45,9 @@ std::optional<Opening> find_header(FileLine line) {
   return std::nullopt;
 }
 
-/// Whether a line is words, in which brackets hold no list, as in `Glider (period 4)`.
+/// Whether a line is words, in which brackets hold no list, as in `Glider (period 4) :)`.
 bool is_prose(std::string_view line) {
-  return R"re(^([^[\](){}]|[[(][^\d,[\](){}]*(\d+[^\d,[\](){}]*)?[\])])*$)re"_re.test(line) &&
+  return R"re(^([^[\](){}]|[:;]-?\)|[[(][^\d,[\](){}]*(\d+[^\d,[\](){}]*)?[\])])*$)re"_re.test(line) &&
          !looks_like_values(line);
 }
 
@@ -106,12 +106,18 @@ Opening open_cells(const Opening& found, std::string_view below, FileLine above)
   if (read == read_rle && !has_any_of(line.text(), "$!") && "^[^$!]"_re.test(below) && !is_wrapped)
     doubt(line, {{}, line.number()}, "{} may be a title, or a row of RLE that needs a $ at its end",
           excerpt(line.text()));
+  const bool is_continued = read == read_rle && R"(^[\dbo][\dbo$]*(!|$))"_re.test(below) &&
+                            below.begin() < up_to_next_header(line).onward().end();
+  if (is_continued && !is_wrapped && "^[^!]*[^!$]$"_re.test(line.text()))
+    doubt(line, {{}, line.number()}, "a second pattern may follow this line. If none does, join the lines");
   for (; above.number() < line.number(); above.advance()) {
     if (read == read_plaintext && R"(^#P(\s|$))"_re.test(above.text()))
       return {read_life_105, above, hash_is_alive};
-    const bool is_banner = above.number() + 1 == line.number() && above.text().starts_with('#');
-    if (is_banner && made_of(line.text(), "#") && line.text().size() != below.size())
-      doubt(line, {{}, line.number()}, "{} may be part of a comment, or a row of cells",
+    if (above.number() + 1 < line.number() || line.text().size() == below.size()) continue;
+    const bool is_underline = R"(^(\*+|#+|_+)$)"_re.test(line.text()) && !is_comment(above.text()) &&
+                              count_characters(above.text()) == line.text().size();
+    if (is_underline || (made_of(line.text(), "#") && above.text().starts_with('#')))
+      doubt(line, {{}, line.number()}, "{} may be part of a title or a comment, or a row of cells",
             excerpt(line.text()));
   }
   return found;

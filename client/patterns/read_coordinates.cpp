@@ -4,8 +4,9 @@
 
 namespace client::patterns {
 
-/// The first may be if all others fit within it, unless they go down from it in order. Any of the first three
-/// may be if it is far from those below, and is their count, exceeds them, or is pandas' header `0 1`.
+/// The first may be if all others fit within it. If it is like a cell, they must fit when counted from 0. Any
+/// of the first three may be if it is far from those below, and is their count, exceeds them, or is pandas'
+/// `0 1`.
 std::size_t count_size_lines(Rows rows) {
   const Fields values = values_of(rows);
   std::vector<Point> pairs;
@@ -21,8 +22,8 @@ std::size_t count_size_lines(Rows rows) {
     };
     const auto is_close = [&](Point cell) { return std::abs(cell.x - a) <= 2 && std::abs(cell.y - b) <= 2; };
     const bool is_near = std::ranges::any_of(rest, is_close);
-    const bool is_in_order = is_near && (descends(&Point::x) || descends(&Point::y));
-    if (n == 0 && std::min(a, b) > 1 && !is_in_order && (within(a, b) || within(b, a))) return 1;
+    const int less = std::min(a, b) < 2 || (is_near && (descends(&Point::x) || descends(&Point::y))) ? 1 : 0;
+    if (n == 0 && std::min(a, b) > 0 && (within(a - less, b - less) || within(b - less, a - less))) return 1;
     if (is_near) break;
     const bool is_count = a == std::ssize(rest) || b == std::ssize(rest) || (a == 0 && b == 1);
     if (rest.size() > 2 && (is_count || within(std::max(a, b), std::max(a, b)))) return n + 1;

@@ -89,6 +89,8 @@ void read_rle(FileLine start, Reading& reading) {
   std::optional<Point> end;
   Canvas::fill(pattern, [&](Canvas& canvas) { end = read_runs(start, first, "", canvas, reading); });
   pattern.read_as = end ? "RLE that has no closing mark" : "RLE";
+  if (pattern.frame && pattern.corner.y + pattern.size().height > pattern.frame->height)
+    pattern.warn("it has more rows than the header's {}, so it may be two patterns", pattern.frame->height);
   if (!end) return;
   constexpr std::string_view cut = "it seems cut short, with rows missing";
   const std::int64_t rows = end->y + (end->x > 0 ? 1 : 0);

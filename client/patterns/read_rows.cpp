@@ -81,6 +81,17 @@ void check_rounding(const RowIntegers& rows, Pattern& pattern) {
 void check_count(const Table& table, const RowIntegers& rows, Pattern& pattern) {
   const std::size_t count = rows.size();
   const Row& top = table.rows[0];
+  const auto last_fit = [&](std::size_t side) {
+    const auto fits = [&](const Field& row) { return side > 53 || row.value >> side == 0; };
+    return std::ranges::all_of(std::span(rows).last(side), fits);
+  };
+  if (count > 3 && count != usual_side && !table.first_index && rows[0].value == std::ssize(rows) - 1 &&
+      last_fit(count - 1)) {
+    const std::string cause =
+        fmt::format("{} may be the count of the rows after it. If it is, remove it", count - 1);
+    if (count > 8 && !std::has_single_bit(count)) doubt(top.line, {{Layout::rows}}, "{}", cause);
+    pattern.warn("{}", cause);
+  }
   const bool is_column = table.rows.size() == count && table.first_index != 0 && table.separator != 0;
   const bool lacks_first = count + 1 == usual_side || (top.empties > 0 && std::has_single_bit(count + 1));
   const std::size_t gap = table.rows_above_gap();
@@ -94,9 +105,7 @@ void check_count(const Table& table, const RowIntegers& rows, Pattern& pattern) 
   if (count >= 16 && std::ranges::all_of(rows, is_hex_wide) && std::ranges::any_of(rows, is_padded))
     doubt(top.line, {{Layout::rows}}, "these may be in hex. If they are, write 0x before each");
   const std::size_t base = std::bit_floor(count);
-  const auto fits = [&](const Field& row) { return base > 53 || row.value >> base == 0; };
-  if (count > base && count <= base + (base > 8 ? 3 : base / 8) &&
-      std::ranges::all_of(std::span(rows).last(base), fits)) {
+  if (count > base && count <= base + (base > 8 ? 3 : base / 8) && last_fit(base)) {
     const std::string cause =
         fmt::format("the {} rows may start with a header or a size. If so, leave that out", count);
     if (is_column && !rows[0].is_zero())

@@ -32,6 +32,9 @@ void interpret(Table table, const FileLine& start, Reading& reading) {
   if (layout == Layout::rows || layout == Layout::column)
     return read_row_integers(table, layout == Layout::column, reading);
   if (table.names.empty()) refuse_numbers_above(table, true);
+  if (is_open && axes.empty() && R"(^\pL+\s+\pL+$)"_re.test(title))
+    reading.pattern.warn("{} was taken for a title. If it names the columns, call them x and y",
+                         excerpt(title));
   if (axes.empty()) axes = {used[0], used.size() > 1 ? used[1] : used[0] + 1};
   if (!is_open && (axes[0] < axes[1]) != (layout == Layout::xy)) std::swap(axes[0], axes[1]);
   read_coordinates(table, axes[0], axes[1], reading);

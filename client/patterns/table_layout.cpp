@@ -52,9 +52,6 @@ Layout layout_of_list(Rows rows, const Fields& values) {
       size - std::ranges::count_if(values, &Field::is_bit) > 1)
     doubt(line, {{Layout::rows}},
           "these may be rows of cells of unequal length, which need their leading zeros");
-  if (size > 8 && !std::has_single_bit(size) && values[0].get().value == std::ssize(values) - 1 &&
-      bits_in(rows) < size)
-    doubt(line, {{Layout::rows}}, "{} may be the count of the rows after it. If it is, remove it", size - 1);
   return Layout::rows;
 }
 
@@ -87,7 +84,9 @@ Layout layout_of_block(const Table& table, const Fields& values) {
   Fields firsts;
   for (const Row& row : rows) firsts.emplace_back(Row{.fields = row.values()}.at(0));
   const bool rises = std::ranges::adjacent_find(firsts, std::greater_equal(), &Field::value) == firsts.end();
-  if ((rises && !std::has_single_bit(size)) || (rows.size() > 2 && step_of(firsts).value_or(0) != 0))
+  const std::int64_t step = step_of(firsts).value_or(0);
+  if ((rises && !std::has_single_bit(size)) ||
+      (step != 0 && (rows.size() > 2 || std::cmp_equal(step + 1, width))))
     doubt(rows[0].line, {{Layout::rows}},
           "the first column is like an index or offsets. If it is, remove it");
   const bool is_even = all_have_width(rows.first(rows.size() - 1), width) && size <= width * rows.size();

@@ -122,7 +122,10 @@ export function readRle(lines: [Line, ...Line[]], { states = 2, readRule = ruleA
     throw errorAt(body[0], "these are digits, but RLE's cells are b and o. Write rows of 0 and 1 without $");
   const { end, ...cells } = readBody(body, lines.at(-1) ?? lines[0], header.states ?? states);
   const readAs = end ? "RLE that has no closing mark" : "RLE";
-  return { ...header, ...cells, frame, readAs, warnings: end && truncationWarnings(end, frame) };
+  const warnings = end ? truncationWarnings(end, frame) : [];
+  if (frame && cells.live && cells.live.corner.y + cells.live.cells.height > frame.height)
+    warnings.unshift(`it has more rows than the header's ${frame.height}, so it may be two patterns`);
+  return { ...header, ...cells, frame, readAs, warnings };
 }
 
 /** MCell's cells are RLE on lines that start with #L. */

@@ -5,6 +5,8 @@ import type { Group } from "./brackets";
 import { isCell, isWord, toField, type Field } from "./field";
 import { at, filled, Table } from "./table";
 
+export const BOARD_KEYS = ["rows", "cells", "board", "grid", "data"];
+
 const isObject = ({ groups }: Group) => groups[0]?.key !== undefined;
 
 /** The lists, or the single values, that have this key. Those nearest the top come first. */
@@ -21,7 +23,7 @@ function listsIn(group: Group): Group[] {
 
 /** The list that holds the board, and any others under the same key. */
 export function findBoards(document: Group): [Group, ...Group[]] {
-  for (const key of ["rows", "cells", "board", "grid", "data"]) {
+  for (const key of BOARD_KEYS) {
     const [first, ...others] = named(document, key, true);
     if (first) return [first, ...others];
   }

@@ -10,8 +10,8 @@ import { at, columnOf, columnsWith, filled, stepOf, valuesOf, type Row, type Tab
 
 /**
  * How many of the first pairs may be a size or a count, and not cells. The first may be if all others fit within
- * it, unless they go down from it in order. Any of the first three may be if it is far from those below, and is
- * their count, exceeds them, or is pandas' header `0 1`.
+ * it. If it is like a cell, they must fit when counted from 0. Any of the first three may be if it is far from
+ * those below, and is their count, exceeds them, or is pandas' header `0 1`.
  */
 export function countSizeLines(rows: Row[]): number {
   const pairs = rows.map((row) => filled(row).map(({ value }) => value));
@@ -21,8 +21,8 @@ export function countSizeLines(rows: Row[]): number {
     const [rest, most] = [pairs.slice(n + 1), Math.max(a, b)];
     const within = (wide: number, high: number) => rest.every(([x = 0, y = 0]) => x <= wide && y <= high);
     const isNear = rest.some(([x = 0, y = 0]) => Math.abs(x - a) <= 2 && Math.abs(y - b) <= 2);
-    const isInOrder = isNear && (descends(0) || descends(1));
-    if (n === 0 && Math.min(a, b) > 1 && !isInOrder && (within(a, b) || within(b, a))) return 1;
+    const less = Math.min(a, b) < 2 || (isNear && (descends(0) || descends(1))) ? 1 : 0;
+    if (n === 0 && Math.min(a, b) > 0 && (within(a - less, b - less) || within(b - less, a - less))) return 1;
     if (isNear) break;
     if (rest.length > 2 && ([a, b].includes(rest.length) || within(most, most) || (a === 0 && b === 1)))
       return n + 1;

@@ -71,9 +71,9 @@ function startsDrawing(text: string, below: string): boolean {
   return !other && !NO_MARK.test(mark) && isMark;
 }
 
-/** Whether a line is words, in which brackets hold no list, as in `Glider (period 4)`. */
+/** Whether a line is words, in which brackets hold no list, as in `Glider (period 4) :)`. */
 const isProse = (text: string) =>
-  !/[[\](){}]/.test(text.replace(/[[(][^\d,[\](){}]*(\d+[^\d,[\](){}]*)?[\])]/g, "")) &&
+  !/[[\](){}]/.test(text.replace(/[:;]-?\)|[[(][^\d,[\](){}]*(\d+[^\d,[\](){}]*)?[\])]/g, "")) &&
   !looksLikeValues(text);
 
 /** Leaves off the likes of `dtype: int64`, and pandas' `[3 rows x 3 columns]`. */
@@ -113,9 +113,15 @@ function refuseDoubtfulStart(read: Reader, [line, next]: [Line, ...Line[]], line
   const isWrapped = text.length >= 20 && lines.slice(number).some((below) => /[$!]/.test(below.text));
   if (read === readRle && next && !/[$!]/.test(text) && !/^[$!]/.test(next.text) && !isWrapped)
     throw doubt(line, `${excerpt(text)} may be a title, or a row of RLE that needs a $ at its end`, number);
-  const isBanner = /^#+$/.test(text) && lines[number - 2]?.text.startsWith("#");
-  if (isBanner && text.length !== next?.text.length)
-    throw doubt(line, `${excerpt(text)} may be part of a comment, or a row of cells`, number);
+  const isNamed = lines.slice(number, next?.number).some((below) => below.text.startsWith("#N "));
+  const isContinued = read === readRle && /^[\dbo][\dbo$]*(!|$)/.test(next?.text ?? "") && !isNamed;
+  if (isContinued && !isWrapped && /^[^!]*[^!$]$/.test(text))
+    throw doubt(line, "a second pattern may follow this line. If none does, join the lines", number);
+  const above = lines[number - 2]?.text ?? "";
+  const isUnderline =
+    /^(\*+|#+|_+)$/.test(text) && !isComment(above) && Array.from(above).length === text.length;
+  if ((isUnderline || (/^#+$/.test(text) && above.startsWith("#"))) && text.length !== next?.text.length)
+    throw doubt(line, `${excerpt(text)} may be part of a title or a comment, or a row of cells`, number);
 }
 
 export function findOpening(lines: Line[]): Opening {

@@ -61,7 +61,14 @@ function checkDigits(rows: RowInteger[]): string[] {
 
 /** A board's side is usually a power of two, so one row more or fewer suggests that a line was misread. */
 function checkCount(table: Table, rows: RowInteger[]): string[] {
-  const [{ length }, { line, empties }] = [rows, table.row(0)];
+  const [{ length }, { line, empties }, warnings] = [rows, table.row(0), [] as string[]];
+  const lastFit = (side: number) => rows.slice(-side).every(({ value }) => value < 2 ** side);
+  const mayBeCounted = length > 3 && length !== USUAL && table.firstIndex === undefined;
+  if (mayBeCounted && rows[0]?.value === length - 1 && lastFit(length - 1)) {
+    const cause = `${length - 1} may be the count of the rows after it. If it is, remove it`;
+    if (length > 8 && !isPowerOf2(length)) throw doubt(line, cause, "rows");
+    warnings.push(cause);
+  }
   const isColumn = table.rows.length === length && table.firstIndex !== 0 && table.separator !== "";
   const lacksFirst = length + 1 === USUAL || (empties && isPowerOf2(length + 1));
   const missing = table.gap()?.line.number ?? (lacksFirst ? line.number - 1 : 0);
@@ -73,9 +80,9 @@ function checkCount(table: Table, rows: RowInteger[]): string[] {
     rows.some((n) => /^0\d/.test(n.text))
   )
     throw doubt(line, "these may be in hex. If they are, write 0x before each", "rows");
-  const [base, warnings] = [2 ** Math.floor(Math.log2(length)), [] as string[]];
+  const base = 2 ** Math.floor(Math.log2(length));
   const isOver = length > base && length <= base + (base > 8 ? 3 : base / 8);
-  if (isOver && rows.slice(-base).every(({ value }) => value < 2 ** base)) {
+  if (isOver && lastFit(base)) {
     const cause = `the ${length} rows may start with a header or a size. If so, leave that out`;
     if (isColumn && rows[0]?.value) throw doubt(line, cause, ...table.skipTo(length - base - 1), "rows");
     if (isColumn || rows[0]?.value) warnings.push(cause);

@@ -51,8 +51,6 @@ function layoutOfList(table: Table, values: Field[]): Layout {
   const long = values.filter((field) => !isBit(field));
   if (table.rows.length === size && values.every(isBits) && long.length > 1 && largestOf(long) > 11)
     throw doubt(line, "these may be rows of cells of unequal length, which need their leading zeros", "rows");
-  if (size > 8 && !isPowerOf2(size) && values[0]?.value === size - 1 && largestOf(values) < 2 ** (size - 1))
-    throw doubt(line, `${size - 1} may be the count of the rows after it. If it is, remove it`, "rows");
   return "rows";
 }
 
@@ -81,7 +79,8 @@ function layoutOfBlock(table: Table, values: Field[]): Layout {
     throw doubt(line, "these may be the coordinates of cells, and their state", "xy", "yx", "grid");
   const firsts = rows.flatMap((row) => filled(row).slice(0, 1));
   const rises = firsts.every(({ value }, n) => value > (firsts[n - 1]?.value ?? -Infinity));
-  if ((rises && !isPowerOf2(size)) || (rows.length > 2 && stepOf(firsts)))
+  const step = stepOf(firsts);
+  if ((rises && !isPowerOf2(size)) || (step && (rows.length > 2 || step + 1 === width)))
     throw doubt(line, "the first column is like an index or offsets. If it is, remove it", "rows");
   const isEven = rows.slice(0, -1).every((row) => widthOf(row) === width) && size <= width * rows.length;
   const isWide = width > 3 && largest >= 2 ** width && (largest > 255 || size === 8 || size === 16);
