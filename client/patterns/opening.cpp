@@ -99,17 +99,21 @@ bool is_title(std::string_view text) {
   return letters.size() == 2;
 }
 
+/// RLE is wrapped at long lines, so a short first line may be a title, or a whole pattern above another.
+void refuse_short_rle(const FileLine& line, std::string_view below) {
+  if (line.text().size() >= 20 && has_any_of(line.onward(), "$!")) return;
+  if (!has_any_of(line.text(), "$!") && "^[^$!]"_re.test(below))
+    doubt(line, {{}, line.number()}, "{} may be a title, or a row of RLE that needs a $ at its end",
+          excerpt(line.text()));
+  if ("^[^!]*[^!$]$"_re.test(line.text()) && R"(^[\dbo][\dbo$]*(!|$))"_re.test(below) &&
+      below.begin() < up_to_next_header(line).onward().end())
+    doubt(line, {{}, line.number()}, "a second pattern may follow this line. If none does, join the lines");
+}
+
 /// Fails at a first line that may be a title or cells. A drawing below `#P` is Life 1.05.
 Opening open_cells(const Opening& found, std::string_view below, FileLine above) {
   const auto& [read, line, hash_is_alive, has_note] = found;
-  const bool is_wrapped = line.text().size() >= 20 && has_any_of(line.onward(), "$!");
-  if (read == read_rle && !has_any_of(line.text(), "$!") && "^[^$!]"_re.test(below) && !is_wrapped)
-    doubt(line, {{}, line.number()}, "{} may be a title, or a row of RLE that needs a $ at its end",
-          excerpt(line.text()));
-  const bool is_continued = read == read_rle && R"(^[\dbo][\dbo$]*(!|$))"_re.test(below) &&
-                            below.begin() < up_to_next_header(line).onward().end();
-  if (is_continued && !is_wrapped && "^[^!]*[^!$]$"_re.test(line.text()))
-    doubt(line, {{}, line.number()}, "a second pattern may follow this line. If none does, join the lines");
+  if (read == read_rle) refuse_short_rle(line, below);
   for (; above.number() < line.number(); above.advance()) {
     if (read == read_plaintext && R"(^#P(\s|$))"_re.test(above.text()))
       return {read_life_105, above, hash_is_alive};

@@ -22,8 +22,9 @@ std::size_t count_size_lines(Rows rows) {
     };
     const auto is_close = [&](Point cell) { return std::abs(cell.x - a) <= 2 && std::abs(cell.y - b) <= 2; };
     const bool is_near = std::ranges::any_of(rest, is_close);
-    const int less = std::min(a, b) < 2 || (is_near && (descends(&Point::x) || descends(&Point::y))) ? 1 : 0;
-    if (n == 0 && std::min(a, b) > 0 && (within(a - less, b - less) || within(b - less, a - less))) return 1;
+    const bool is_like_cell = std::min(a, b) < 2 || (is_near && (descends(&Point::x) || descends(&Point::y)));
+    const Point last = is_like_cell ? Point{a - 1, b - 1} : pairs[n];
+    if (n == 0 && std::min(a, b) > 0 && (within(last.x, last.y) || within(last.y, last.x))) return 1;
     if (is_near) break;
     const bool is_count = a == std::ssize(rest) || b == std::ssize(rest) || (a == 0 && b == 1);
     if (rest.size() > 2 && (is_count || within(std::max(a, b), std::max(a, b)))) return n + 1;

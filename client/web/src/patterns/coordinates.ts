@@ -21,8 +21,9 @@ export function countSizeLines(rows: Row[]): number {
     const [rest, most] = [pairs.slice(n + 1), Math.max(a, b)];
     const within = (wide: number, high: number) => rest.every(([x = 0, y = 0]) => x <= wide && y <= high);
     const isNear = rest.some(([x = 0, y = 0]) => Math.abs(x - a) <= 2 && Math.abs(y - b) <= 2);
-    const less = Math.min(a, b) < 2 || (isNear && (descends(0) || descends(1))) ? 1 : 0;
-    if (n === 0 && Math.min(a, b) > 0 && (within(a - less, b - less) || within(b - less, a - less))) return 1;
+    const isLikeCell = Math.min(a, b) < 2 || (isNear && (descends(0) || descends(1)));
+    const [lastX, lastY] = isLikeCell ? [a - 1, b - 1] : [a, b];
+    if (n === 0 && Math.min(a, b) > 0 && (within(lastX, lastY) || within(lastY, lastX))) return 1;
     if (isNear) break;
     if (rest.length > 2 && ([a, b].includes(rest.length) || within(most, most) || (a === 0 && b === 1)))
       return n + 1;

@@ -107,16 +107,21 @@ function apparentFormat(content: Line[]): Reader | undefined {
   return looksLikeValues(text) && /[^=*+~-]/.test(text) ? readTable : undefined;
 }
 
+/** RLE is wrapped at long lines, so a short first line may be a title, or a whole pattern above another. */
+function refuseShortRle(line: Line, next: Line, lines: Line[]): void {
+  const { text, number } = line;
+  if (text.length >= 20 && lines.slice(number).some((below) => /[$!]/.test(below.text))) return;
+  if (!/[$!]/.test(text) && !/^[$!]/.test(next.text))
+    throw doubt(line, `${excerpt(text)} may be a title, or a row of RLE that needs a $ at its end`, number);
+  const isNamed = lines.slice(number, next.number).some((below) => below.text.startsWith("#N "));
+  if (/^[^!]*[^!$]$/.test(text) && /^[\dbo][\dbo$]*(!|$)/.test(next.text) && !isNamed)
+    throw doubt(line, "a second pattern may follow this line. If none does, join the lines", number);
+}
+
 /** Fails at a first line that may be a title or cells. */
 function refuseDoubtfulStart(read: Reader, [line, next]: [Line, ...Line[]], lines: Line[]): void {
   const { text, number } = line;
-  const isWrapped = text.length >= 20 && lines.slice(number).some((below) => /[$!]/.test(below.text));
-  if (read === readRle && next && !/[$!]/.test(text) && !/^[$!]/.test(next.text) && !isWrapped)
-    throw doubt(line, `${excerpt(text)} may be a title, or a row of RLE that needs a $ at its end`, number);
-  const isNamed = lines.slice(number, next?.number).some((below) => below.text.startsWith("#N "));
-  const isContinued = read === readRle && /^[\dbo][\dbo$]*(!|$)/.test(next?.text ?? "") && !isNamed;
-  if (isContinued && !isWrapped && /^[^!]*[^!$]$/.test(text))
-    throw doubt(line, "a second pattern may follow this line. If none does, join the lines", number);
+  if (read === readRle && next) refuseShortRle(line, next, lines);
   const above = lines[number - 2]?.text ?? "";
   const isUnderline =
     /^(\*+|#+|_+)$/.test(text) && !isComment(above) && Array.from(above).length === text.length;
